@@ -31,6 +31,7 @@ if [ -d "$home/opensearch" ] && ! listening 9200; then
   if [ "$(id -u)" = 0 ]; then # OpenSearch does not run as root.
     as=(setpriv --clear-groups --reuid="$(stat -c %u "$search")" --regid="$(stat -c %g "$search")")
   fi
-  (cd "$search" && setsid "${as[@]}" bin/opensearch </dev/null >"$home/opensearch.log" 2>&1 &)
+  # Without exec a shell would stay behind and hold our output open, and `make test | tee` would never end.
+  (cd "$search" && exec setsid "${as[@]}" bin/opensearch) </dev/null >"$home/opensearch.log" 2>&1 &
   await opensearch 9200
 fi

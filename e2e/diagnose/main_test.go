@@ -22,7 +22,13 @@ const (
 
 type args = harness.Args
 
-var faultyStore = harness.Shared(harness.Setup{Modules: []string{shop, meddler, "Faulty_Bystander"}})
+var withFaultyModules = harness.Shared(harness.Setup{Modules: []string{shop, meddler, "Faulty_Bystander"}})
+
+func faultyStore(t testing.TB) *harness.Store {
+	t.Helper()
+	harness.NotIn(t, harness.Production, "modules that setup:di:compile rejects")
+	return withFaultyModules(t)
+}
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
