@@ -20,6 +20,7 @@ import (
 
 	"github.com/bricklayer/bricklayer/contracts"
 	"github.com/bricklayer/bricklayer/contracts/fault"
+	"github.com/bricklayer/bricklayer/tools/owner"
 )
 
 const (
@@ -45,10 +46,10 @@ type process struct {
 	unheard bool
 }
 
-// start runs a command and waits for its handshake.
-func start(ctx context.Context, cmd *exec.Cmd) (*process, error) {
+// start runs a command and waits for its handshake. writes says that it may write to the project.
+func start(ctx context.Context, cmd *exec.Cmd, writes bool) (*process, error) {
 	p := &process{cmd: cmd, output: &tail{}, exited: make(chan struct{})}
-	if err := p.launch(); err != nil {
+	if err := p.launch(writes); err != nil {
 		p.closePipes()
 		return nil, fault.New(fault.NoPHP, phpHint, "PHP cannot be started: %v.", err)
 	}
@@ -78,7 +79,7 @@ func start(ctx context.Context, cmd *exec.Cmd) (*process, error) {
 	return p, nil
 }
 
-func (p *process) launch() error {
+func (p *process) launch(writes bool) error {
 	childIn, requests, err := os.Pipe()
 	if err != nil {
 		return err
@@ -99,6 +100,9 @@ func (p *process) launch() error {
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = p.output, p.output, lastWords
 	// The SDK closes the relay when the process exits, which would lose a dying worker's reply.
 	p.worker.AttachRelay(pipe.NewPipeRelay(io.NopCloser(replies), unclosed{requests}))
+	if writes {
+		return owner.Start(p.cmd, p.worker.Start)
+	}
 	return p.worker.Start()
 }
 

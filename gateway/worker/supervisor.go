@@ -100,7 +100,7 @@ func (s *Supervisor) start(ctx context.Context, profile contracts.Profile, binar
 	}
 	cmd := exec.Command(binary, append(args, script, s.options.Root, s.options.StateDir, string(profile), cmp.Or(s.options.Driver, "Magento"))...)
 	cmd.Dir = s.options.Root
-	return start(ctx, cmd)
+	return start(ctx, cmd, profile == contracts.Act || profile == contracts.RunWrites)
 }
 
 // Restart has new workers serve every later call. It neither waits for nor ends the calls in progress.

@@ -133,7 +133,7 @@ func (b *boundary) follow(path string) (string, error) {
 			break
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
-			return "", cause(err)
+			return "", fault.Cause(err)
 		}
 		known, rest = filepath.Dir(known), filepath.Join(filepath.Base(known), rest)
 	}
@@ -148,14 +148,6 @@ func (b *boundary) follow(path string) (string, error) {
 	return target, nil
 }
 
-// cause drops the absolute and temporary paths that an error of the system names.
-func cause(err error) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno
-	}
-	return err
-}
-
 // read returns the file at a resolved path, or nil if there is none.
 func (b *boundary) read(path string) (*version, error) {
 	unusable := func(why any) error {
@@ -166,13 +158,13 @@ func (b *boundary) read(path string) (*version, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, unusable(cause(err))
+		return nil, unusable(fault.Cause(err))
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, unusable(cause(err))
+		return nil, unusable(fault.Cause(err))
 	case !info.Mode().IsRegular():
 		return nil, unusable("it is no plain file")
 	case slices.ContainsFunc(b.secrets, func(secret fs.FileInfo) bool { return os.SameFile(secret, info) }):
@@ -180,7 +172,7 @@ func (b *boundary) read(path string) (*version, error) {
 	}
 	content, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
 	if err != nil {
-		return nil, unusable(cause(err))
+		return nil, unusable(fault.Cause(err))
 	}
 	if len(content) > MaxFileSize {
 		return nil, unusable(fmt.Sprintf("it is larger than %d MB", MaxFileSize>>20))

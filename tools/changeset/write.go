@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bricklayer/bricklayer/contracts/fault"
+	"github.com/bricklayer/bricklayer/tools/owner"
 )
 
 // write makes a planned change, or leaves the tree as it was. The caller holds the lock.
@@ -63,7 +64,7 @@ func (w *workspace) missingFolders(files []record) []string {
 // carryOut stages every file before it moves any, so that a full disk or a closed folder shows early.
 func (w *workspace) carryOut(e *entry, contents []*version) error {
 	for _, dir := range e.Made {
-		if err := w.MkdirAll(dir, 0o777); err != nil {
+		if err := w.makeFolder(dir); err != nil {
 			return unwritable(dir, err)
 		}
 		w.step()
@@ -87,8 +88,20 @@ func (w *workspace) carryOut(e *entry, contents []*version) error {
 	return nil
 }
 
+// makeFolder makes a folder and its parents, unless they exist.
+func (w *workspace) makeFolder(dir string) error {
+	if _, err := w.Lstat(dir); err == nil || dir == "." {
+		return nil
+	}
+	if err := w.makeFolder(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	defer owner.Inherit(w.Root, dir)
+	return w.MkdirAll(dir, 0o777)
+}
+
 func unwritable(path string, err error) error {
-	return fault.New(fault.Refused, "Check the folder's permissions and the free space, then call again.", "%s cannot be written: %v.", path, cause(err))
+	return fault.New(fault.Refused, "Check the folder's permissions and the free space, then call again.", "%s cannot be written: %v.", path, fault.Cause(err))
 }
 
 // staged is where a file's next content waits. The name follows from the intent, so none is left behind.
@@ -104,10 +117,11 @@ func (w *workspace) stage(e *entry, i int, content *version) error {
 	if err != nil {
 		return err
 	}
+	owner.Inherit(w.Root, e.staged(i))
 	if old, missing := w.Stat(e.Files[i].Path); missing == nil {
-		owner := old.Sys().(*syscall.Stat_t)
+		was := old.Sys().(*syscall.Stat_t)
 		// Only root may give a file away, and the group alone may still be allowed.
-		_, _ = file.Chown(-1, int(owner.Gid)), file.Chown(int(owner.Uid), -1)
+		_, _ = file.Chown(-1, int(was.Gid)), file.Chown(int(was.Uid), -1)
 		err = file.Chmod(old.Mode().Perm())
 	} else if content.Mode != 0 {
 		err = file.Chmod(content.Mode)
@@ -172,7 +186,7 @@ func (w *workspace) takeBack() error {
 		case err == nil && now.hash() == file.After:
 			if err := w.restore(e, i); err != nil {
 				return fault.New(fault.OutcomeUnknown, "Make that file writable. The next call then takes the change back.",
-					"A change by %s was cut short, and %s cannot be put back: %v.", e.Tool, file.Path, cause(err))
+					"A change by %s was cut short, and %s cannot be put back: %v.", e.Tool, file.Path, fault.Cause(err))
 			}
 		case file.Before != nil:
 			edited = append(edited, file)
@@ -193,7 +207,7 @@ func (w *workspace) takeBack() error {
 
 func (w *workspace) restore(e *entry, i int) error {
 	file := e.Files[i]
-	if err := w.MkdirAll(filepath.Dir(file.Path), 0o777); err != nil {
+	if err := w.makeFolder(filepath.Dir(file.Path)); err != nil {
 		return err
 	}
 	if err := w.stage(e, i, file.Before); err != nil {

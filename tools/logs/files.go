@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bricklayer/bricklayer/contracts/fault"
 )
 
 const (
@@ -55,7 +57,7 @@ func survey(root string) (inventory, error) {
 	var found inventory
 	for _, folder := range []string{logFolder, reportFolder} {
 		if err := found.walk(root, folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return inventory{}, fmt.Errorf("listing %s: %w", folder, cause(err))
+			return inventory{}, fmt.Errorf("listing %s: %w", folder, fault.Cause(err))
 		}
 	}
 	rotated := func(f File) int { return min(len(f.Path)-len(logFolder+"/"+f.Type+".log"), 1) }
@@ -87,7 +89,7 @@ func (v *inventory) walk(root, folder string) error {
 		if err == nil {
 			v.files = append(v.files, file)
 		} else {
-			v.skipped = append(v.skipped, problem{file.Path, cause(err).Error(), file.Type})
+			v.skipped = append(v.skipped, problem{file.Path, fault.Cause(err).Error(), file.Type})
 		}
 		return nil
 	})
@@ -112,12 +114,4 @@ func (f *File) describe(dir *os.Root, folder, name string, entry fs.DirEntry) er
 	}
 	f.Size, f.Modified = info.Size(), info.ModTime()
 	return nil
-}
-
-// cause leaves the absolute path out of a file error.
-func cause(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	return err
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bricklayer/bricklayer/contracts/fault"
 )
 
 // Entry is one message of a log, however many lines it has.
@@ -46,7 +48,7 @@ func Recent(ctx context.Context, root, path string, since time.Time, yield func(
 		})
 	}
 	if err != nil {
-		return fmt.Errorf("reading %s: %w", path, cause(err))
+		return fmt.Errorf("reading %s: %w", path, fault.Cause(err))
 	}
 	return nil
 }

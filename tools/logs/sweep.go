@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/bricklayer/bricklayer/contracts/fault"
 )
 
 const (
@@ -76,7 +78,7 @@ func problemOf(path string, err error) problem {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return problem{File: path, Reason: "the call's time ran out before the file's end; name one file to give it all the time"}
 	}
-	return problem{File: path, Reason: cause(err).Error()}
+	return problem{File: path, Reason: fault.Cause(err).Error()}
 }
 
 func (s *sweep) file(ctx context.Context, file *File) error {

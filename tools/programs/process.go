@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/bricklayer/bricklayer/contracts/fault"
+	"github.com/bricklayer/bricklayer/tools/owner"
 )
 
 // keptBytes is how much of each end of a program's output is kept.
@@ -61,7 +62,7 @@ func (r runner) run(ctx context.Context, c command) (outcome, error) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second // A child that was left behind may hold the pipe.
 	began := time.Now()
-	if err := cmd.Start(); err != nil {
+	if err := owner.Start(cmd, cmd.Start); err != nil {
 		return outcome{}, cmp.Or[error](ctx.Err(), fault.New(fault.NoPHP, "Set php.binary to the PHP that the project runs on.", "PHP did not start: %v.", err))
 	}
 	_ = cmd.Wait() // The process state says how it ended.
