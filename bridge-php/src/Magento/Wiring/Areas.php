@@ -6,7 +6,6 @@ namespace Bricklayer\Magento\Wiring;
 
 use Bricklayer\Magento\Config\DiScopes;
 use Magento\Framework\App\Filesystem\DirectoryList;
-use Magento\Framework\Interception\Definition\Runtime as PluginDefinitions;
 use Magento\Framework\Interception\ObjectManager\Config\Developer as DiConfig;
 use Magento\Framework\Interception\PluginListGenerator;
 use Magento\Framework\ObjectManager\DefinitionInterface;
@@ -28,6 +27,7 @@ final class Areas
         private readonly RelationsInterface $relations,
         private readonly DefinitionInterface $definitions,
         private readonly DirectoryList $directories,
+        private readonly PluginHooks $hooks,
     ) {
     }
 
@@ -60,7 +60,7 @@ final class Areas
             new FixedScope($scope),
             $config,
             $this->relations,
-            new PluginDefinitions(),
+            $this->hooks,
             $this->definitions,
             new NullLogger(),
             $this->directories

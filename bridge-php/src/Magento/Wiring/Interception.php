@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Wiring;
 
 use Bricklayer\Project;
-use Magento\Framework\Interception\Definition\Runtime as PluginDefinitions;
 
 /**
  * Gathers the plugins of a class in one area, and what keeps them from its methods.
@@ -16,6 +15,7 @@ final class Interception
         private readonly Project $project,
         private readonly ProceedUsage $proceed,
         private readonly CompiledDi $compiled,
+        private readonly PluginHooks $hooks,
     ) {
     }
 
@@ -26,12 +26,12 @@ final class Interception
      */
     public function of(\ReflectionClass $class, array $lineage, Area $area): ?array
     {
-        $declared = array_intersect_key($area->plugins, array_flip($lineage));
+        $declared = array_intersect_key(array_flip($lineage), $area->plugins);
         if ($declared === []) {
             return null;
         }
         $resolved = $area->resolve($class->name);
-        $unstable = self::disablesAny($declared)
+        $unstable = self::disablesAny($area, array_keys($declared))
             && $resolved['chains'] !== $area->resolve($class->name, $lineage)['chains'];
         if ($unstable) {
             // What a fresh process has resolved by the time it reaches the class.
@@ -59,12 +59,12 @@ final class Interception
     }
 
     /**
-     * @param array<string, array<string, mixed>> $declared The plugins of each type.
+     * @param list<string> $types
      */
-    private static function disablesAny(array $declared): bool
+    private static function disablesAny(Area $area, array $types): bool
     {
-        foreach ($declared as $plugins) {
-            if (in_array(true, array_column($plugins, 'disabled'), true)) {
+        foreach ($types as $type) {
+            if (in_array(true, array_column($area->plugins[$type], 'disabled'), true)) {
                 return true;
             }
         }
@@ -79,10 +79,10 @@ final class Interception
     {
         // Magento lists the hooks of the declared class, but calls them on what the object manager gives for it.
         $class = new \ReflectionClass($area->classFor($instance));
-        $hooks = (new PluginDefinitions())->getMethodList($area->config->getOriginalInstanceType($instance));
+        $hooks = $this->hooks->getMethodList($area->config->getOriginalInstanceType($instance));
         $swallows = [];
         foreach ($hooks as $method => $kinds) {
-            if (($kinds & PluginDefinitions::LISTENER_AROUND) !== 0 && $class->hasMethod("around$method")) {
+            if (($kinds & PluginHooks::LISTENER_AROUND) !== 0 && $class->hasMethod("around$method")) {
                 $around = $class->getMethod("around$method");
                 if ($this->proceed->isNeverCalled($around)) {
                     $swallows[] = [
