@@ -1,8 +1,6 @@
 package app
 
 import (
-	"maps"
-
 	"github.com/bricklayer/bricklayer/contracts"
 	"github.com/bricklayer/bricklayer/tools"
 	"github.com/bricklayer/bricklayer/tools/build"
@@ -53,11 +51,15 @@ func (a *App) handlers(secretPaths *secrets.Source) tools.Handlers {
 	}
 	handlers := tools.Handlers{}
 	for _, set := range sets {
-		maps.Copy(handlers, set)
+		for name, handler := range set {
+			switch tool := a.Catalog.Get(name); {
+			case tool == nil || tool.RunsIn != contracts.Gateway:
+			case tool.Guard == contracts.Read && tool.WritesWith == "":
+				handlers[name] = tools.Steadily(handler)
+			default:
+				handlers[name] = handler
+			}
+		}
 	}
-	maps.DeleteFunc(handlers, func(name string, _ tools.Handler) bool {
-		tool := a.Catalog.Get(name)
-		return tool == nil || tool.RunsIn != contracts.Gateway
-	})
 	return handlers
 }

@@ -49,7 +49,7 @@ func (s *Supervisor) askKept(ctx context.Context, profile contracts.Profile, req
 		began := time.Now()
 		reply, body, err := s.serve(ctx, profile, held, request)
 		if err == nil {
-			tools.Answered(ctx, held.worker, func(moment time.Time) bool {
+			tools.Answered(ctx, profile, held.worker, func(moment time.Time) bool {
 				held.worker.files.Add(reply.DependsOn, began)
 				return held.worker.files.WrittenSince(moment)
 			})

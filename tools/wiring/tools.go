@@ -2,7 +2,6 @@ package wiring
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/bricklayer/bricklayer/tools"
@@ -11,7 +10,7 @@ import (
 // Handlers returns the wiring tools over a source. With open, they read a snapshot that a call names.
 func Handlers(source Source, open func(path string) (*Snapshot, error)) tools.Handlers {
 	t := toolset{source, open}
-	handlers := tools.Handlers{
+	return tools.Handlers{
 		"check-class":      tools.Typed(t.checkClass),
 		"plugin-list":      tools.Typed(t.pluginList),
 		"di-configuration": tools.Typed(t.diConfiguration),
@@ -22,12 +21,6 @@ func Handlers(source Source, open func(path string) (*Snapshot, error)) tools.Ha
 		"wiring-diff":      tools.Typed(t.wiringDiff),
 		"module-list":      tools.Typed(t.moduleList),
 	}
-	for name, handler := range handlers {
-		handlers[name] = func(ctx context.Context, args json.RawMessage) (any, error) {
-			return tools.Steady(ctx, func(ctx context.Context) (any, error) { return handler(ctx, args) })
-		}
-	}
-	return handlers
 }
 
 type toolset struct {
