@@ -50,6 +50,7 @@ func differences(before, after map[string]string) (paths []string) {
 }
 
 func TestFromASpecToAnEndpointAndBack(t *testing.T) {
+	harness.NotIn(t, harness.Production, "to migrate a module that was not deployed")
 	const config, env = "app/etc/config.php", "app/etc/env.php"
 	store := shared(t)
 	store.Keep(t, config)

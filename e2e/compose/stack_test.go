@@ -117,6 +117,7 @@ func TestTheDeclaredCommandsServeAStore(t *testing.T) {
 		assert.Equal(t, `Magento\Catalog\Model\ProductRepository`, answer.Get("di_configuration.preference").Str)
 	}
 
+	harness.NotIn(t, harness.Production, "to generate with the stack's default guards")
 	// What is generated belongs to the root's owner, and its journal outlives the worker.
 	overHTTP.Call(t, "generate-module", harness.Args{"vendor": "Acme", "module": "Boxed"})
 	module := filepath.Join(s.root, "app/code/Acme/Boxed/registration.php")

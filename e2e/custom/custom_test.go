@@ -66,6 +66,7 @@ func simple(name, body string) string {
 }
 
 func TestToolsAreListedAndCalled(t *testing.T) {
+	harness.NotIn(t, harness.Production, "project tools")
 	store := equipped(t)
 	client := harness.Serve(t, store.Root)
 	tools := listed(t, client)
@@ -161,6 +162,7 @@ func TestNoCodeIsLoadedUnlessItMayRun(t *testing.T) {
 		report, _ := harness.CLI(t, store.Root, "verify").Output() // Only the tool's line matters.
 		assert.Contains(t, string(report), "Loud.php:1 was read but not loaded")
 	})
+	harness.NotIn(t, harness.Production, "project tools")
 	client := harness.Serve(t, store.Root)
 	assert.Contains(t, listed(t, client), "loud")
 	assert.NoFileExists(t, mark)
@@ -169,6 +171,7 @@ func TestNoCodeIsLoadedUnlessItMayRun(t *testing.T) {
 }
 
 func TestVerifyReportsBrokenToolsAndTheRestWork(t *testing.T) {
+	harness.NotIn(t, harness.Production, "project tools")
 	const answers = `function call(array $in) { return ['ok' => true]; }`
 	withAttribute := func(class, attribute string) string {
 		return `<?php #[McpTool(` + attribute + `)] class ` + class + ` { ` + answers + ` }`

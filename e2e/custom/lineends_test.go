@@ -9,6 +9,7 @@ import (
 )
 
 func TestACommentWithCRLineEnds(t *testing.T) {
+	harness.NotIn(t, harness.Production, "project tools")
 	store := shared(t)
 	store.Write(t, folder+"Greet.php", "<?php\rfinal class Greet {\r/**\r * Use to greet.\r *\r * @param string $name Who.\r */\r"+
 		"#[McpTool(name: 'greet')]\rpublic function greet(string $name): array { return []; }\r}\r")

@@ -24,10 +24,13 @@ const (
 
 func variant() Variant { return Variant(os.Getenv("BRICKLAYER_E2E_VARIANT")) }
 
+// In says whether this run is of a variant.
+func In(v Variant) bool { return variant() == v }
+
 // NotIn skips a test in the run of a variant that takes away its premise.
 func NotIn(t testing.TB, without Variant, premise string) {
 	t.Helper()
-	if variant() == without {
+	if In(without) {
 		t.Skipf("%s variant: the test needs %s", without, premise)
 	}
 }

@@ -150,6 +150,7 @@ func TestUnknownNamesHaveTheCodesOfTheirRevision(t *testing.T) {
 }
 
 func TestOnTheStore(t *testing.T) {
+	harness.NotIn(t, harness.Production, "to run code")
 	s := start(t, []string{withToken}, "-m", harness.NewStore(t, harness.Setup{}).Root)
 	t.Run("PHP does not get the token", func(t *testing.T) {
 		environment := s.call(t, "code-runner", harness.Args{"code": "return implode(' ', array_keys(getenv()));"}).Get("return").Str

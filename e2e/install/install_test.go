@@ -29,7 +29,7 @@ func TestAClientGetsAnswersThroughTheWrittenConfig(t *testing.T) {
 	store := harness.NewStore(t, harness.Setup{})
 	out := harness.Output(t, harness.Command(t, store.Path("app/etc"), "install", "-n", "-a", "claude-code", "-a", "phpstorm", "-e", "native"))
 	assert.Contains(t, out, "PASS  boot")
-	assert.True(t, gjson.Get(store.Read(t, ".bricklayer.json"), "tools.code-runner.enabled").Bool())
+	assert.Equal(t, !harness.In(harness.Production), gjson.Get(store.Read(t, ".bricklayer.json"), "tools.code-runner.enabled").Bool())
 
 	// Junie does not start its servers in the project.
 	for config, dir := range map[string]string{".mcp.json": store.Root, ".junie/mcp/mcp.json": os.TempDir()} {

@@ -88,5 +88,6 @@ func TestFilesAndCodeOfAStore(t *testing.T) {
 		})
 	}
 	client.Call(t, "database-query", harness.Args{"query": "SELECT 1"})
+	harness.NotIn(t, harness.Production, "project tools")
 	assert.EqualValues(t, 1, client.Call(t, mine.tool, mine.args).Get("succeeded").Int())
 }

@@ -30,9 +30,11 @@ func (p planted) inFirstCalls(t *testing.T, store *harness.Store, command func(.
 		public function __invoke(): array { fwrite(STDERR, `+told+`); return [`+told+` => `+told+`]; } }`)
 	store.Write(t, "app/code/Acme/Erp/Test/Unit/TellTest.php", `<?php namespace Acme\Erp\Test\Unit;
 		class TellTest extends \PHPUnit\Framework\TestCase { public function testIt(): void { echo `+told+`; $this->assertSame('', `+told+`); } }`)
-	first(call{"tell", harness.Args{}})
-	first(call{"framework__run_tests", harness.Args{"paths": []string{"app/code/Acme/Erp/Test/Unit"}}})
-	first(snippet(`echo file_get_contents('auth.json'); throw new \Exception(` + told + `);`))
+	if !harness.In(harness.Production) {
+		first(call{"tell", harness.Args{}})
+		first(call{"framework__run_tests", harness.Args{"paths": []string{"app/code/Acme/Erp/Test/Unit"}}})
+		first(snippet(`echo file_get_contents('auth.json'); throw new \Exception(` + told + `);`))
+	}
 	first(call{"diagnose-error", harness.Args{"text": "Exception: " + p.recognisable()}})
 
 	store.Write(t, "api/erp.yaml", "# "+p["redis"]+" "+p["composer token"]+"\n")
