@@ -1,6 +1,8 @@
 package load_test
 
 import (
+	"bytes"
+	"io"
 	"net"
 	"testing"
 	"time"
@@ -57,6 +59,56 @@ func TestAWriteThatLosesItsConnectionKeepsNothing(t *testing.T) {
 	assert.Equal(t, before, quantities(t, store, sku))
 }
 
+// hangUpAtCommit relays connections to the store's database. It passes a COMMIT on, but not the reply.
+func hangUpAtCommit(t *testing.T, store *harness.Store) {
+	t.Helper()
+	database := net.JoinHostPort("127.0.0.1", store.Value(t, "SELECT @@port"))
+	relayTo(t, store, func(client net.Conn) {
+		server, err := net.Dial("tcp", database)
+		if !assert.NoError(t, err) {
+			return
+		}
+		defer func() { _ = server.Close() }()
+		go func() { _, _ = io.Copy(client, server) }()
+		for packet := make([]byte, 1<<16); ; {
+			n, err := client.Read(packet)
+			if bytes.Contains(packet[:n], []byte("\x03COMMIT")) {
+				_ = client.Close()
+			}
+			if _, lost := server.Write(packet[:n]); err != nil || lost != nil {
+				return
+			}
+		}
+	})
+}
+
+// relayTo has a function serve the store's database connections until the test ends.
+func relayTo(t *testing.T, store *harness.Store, serve func(net.Conn)) {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			go func() {
+				serve(conn)
+				_ = conn.Close()
+			}()
+		}
+	}()
+	store.EditEnv(t, `$env['db']['connection']['default']['host'] = '`+listener.Addr().String()+`';`)
+}
+
+func TestAWriteWhoseCommitIsNotConfirmedSaysSo(t *testing.T) {
+	const sku = "product_dynamic_8"
+	store := shared(t)
+	before := quantities(t, store, sku)
+	hangUpAtCommit(t, store)
+	harness.Serve(t, store.Root).Fail(t, "outcome_unknown", stockTool, setStock(sku, 78).args)
+	assert.Eventually(t, func() bool { return !assert.ObjectsAreEqual(before, quantities(t, store, sku)) }, time.Minute, 10*time.Millisecond,
+		"the commit reached the database")
+}
+
 func TestAQueryThatLosesItsConnectionIsNotBlamed(t *testing.T) {
 	store := shared(t)
 	store.Write(t, ".bricklayer.json", `{"tools": {"database-query": {"timeout": 50}}}`)
@@ -74,14 +126,6 @@ func TestAQueryThatLosesItsConnectionIsNotBlamed(t *testing.T) {
 
 func TestADatabaseThatHangsUpAtOnceIsUnavailable(t *testing.T) {
 	store := shared(t)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer func() { _ = listener.Close() }()
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			_ = conn.Close()
-		}
-	}()
-	store.EditEnv(t, `$env['db']['connection']['default']['host'] = '`+listener.Addr().String()+`';`)
+	relayTo(t, store, func(net.Conn) {})
 	harness.Serve(t, store.Root).Fail(t, "database_unavailable", "database-query", harness.Args{"query": "SELECT 1"})
 }

@@ -2,6 +2,7 @@ package worker_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,6 +63,21 @@ func TestAWorkerIsKeptUntilItsFilesChange(t *testing.T) {
 	b.env(t, "return ['MAGE_MODE' => 'production', 'crypt' => ['key' => \"old\\nnew\"], 'db' => ['password' => '#env(UNSET, \"pw\")']];")
 	assert.Equal(t, "production", b.mode(t))
 	assert.Equal(t, []string{"old", "new", "pw"}, b.secrets)
+}
+
+func TestAWorkerThatHoldsMuchMemoryIsReplaced(t *testing.T) {
+	const calls = 60
+	for megabytes, workers := range map[int]int{100: 1, 200: 2, 300: 3} {
+		b := newBench(t)
+		b.env(t, fmt.Sprintf("$GLOBALS['held'] ??= str_repeat('x', %d << 20); return ['MAGE_MODE' => (string) getmypid()];", megabytes))
+		// A file that was written just now would have the worker replaced too.
+		time.Sleep(100 * time.Millisecond)
+		seen := map[string]bool{}
+		for i := 0; i < calls && len(seen) < 3; i++ {
+			seen[b.mode(t)] = true
+		}
+		assert.Len(t, seen, workers, megabytes)
+	}
 }
 
 func TestLargeFramesAndNoise(t *testing.T) {
