@@ -15,6 +15,7 @@ import (
 )
 
 func TestSlowCallsHoldUpNobodyAndLeaveNothingStale(t *testing.T) {
+	harness.NotIn(t, harness.Production, "to run code")
 	harness.Only(t, harness.Stdio)
 	s, gate := newStack(t, shared(t)), t.TempDir()
 	slow, fast := harness.Attach(t, s.endpoint, s.token), harness.Attach(t, s.endpoint, s.token)
