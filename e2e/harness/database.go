@@ -67,7 +67,8 @@ func cloneDatabase(t testing.TB, connection gjson.Result, name, prefix string, l
 			}
 		}
 	}
-	db := openDatabase(t, connection, name, nil)
+	// MySQL's default mode refuses the zero dates of Magento's schema.
+	db := openDatabase(t, connection, name, map[string]string{"sql_mode": "'STRICT_TRANS_TABLES'"})
 	later(func() { _ = db.Close() })
 	return db
 }
