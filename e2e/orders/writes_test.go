@@ -1,9 +1,11 @@
 package orders_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/bricklayer/bricklayer/e2e/harness"
 )
@@ -89,6 +91,18 @@ func TestMailGoesOutWhenAsked(t *testing.T) {
 		assert.Empty(t, s.Call(t, tool, args{"orderId": id, "notify": true}).Get("warnings").Raw, tool)
 		assert.Equal(t, i+2, s.mails(t), tool)
 	}
+}
+
+// setup:upgrade removes that file, and Magento writes it when it next needs the URL of a static file.
+func TestADryRunRendersMailWithoutAStaticVersion(t *testing.T) {
+	harness.NotIn(t, harness.Production, "a store that makes up the version")
+	const version = "pub/static/deployed_version.txt"
+	s := open(t, "")
+	id := s.place(t, "checkmo")[0]
+	s.Write(t, version, "")
+	require.NoError(t, os.Remove(s.Path(version)))
+	assert.NotEmpty(t, s.dry(t, "order-add-comment", args{"orderId": id, "comment": "Soon", "notifyCustomer": true}).Get("held_back").Array())
+	assert.NoFileExists(t, s.Path(version))
 }
 
 func TestMailByCron(t *testing.T) {

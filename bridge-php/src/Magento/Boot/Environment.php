@@ -11,6 +11,7 @@ use Bricklayer\Project;
 use Magento\Framework\App\Cache\Frontend\Factory as CacheFactory;
 use Magento\Framework\App\ObjectManager\Environment\Developer;
 use Magento\Framework\App\ObjectManager;
+use Magento\Framework\App\View\Deployment\Version\Storage\File as StaticVersion;
 use Magento\Framework\Cache\LockGuardedCacheLoader;
 use Magento\Framework\Filesystem\Driver\File;
 use Magento\Framework\Filesystem\DriverPool;
@@ -61,6 +62,7 @@ final class Environment extends Developer
         $sharedInstances[$diConfig->getPreference(LockManagerInterface::class)] = new PrivateLocks();
         $sharedInstances[$diConfig->getPreference(LoggerInterface::class)] = new NullLogger();
         $objectManager->configure([
+            'preferences' => [StaticVersion::class => UnsavedStaticVersion::class],
             // Log handlers write under the store's root whatever the directory list says.
             LogHandler::class => ['arguments' => ['filePath' => $objectManager->get(Project::class)->stateDir . '/']],
             // Magento_RemoteStorage brings a pool of its own, whose files would go unwatched.
