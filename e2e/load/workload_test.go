@@ -72,7 +72,8 @@ type workload struct {
 func newWorkload(t *testing.T, store *harness.Store, sessions int, connect func() *harness.Client) *workload {
 	t.Helper()
 	store.Write(t, ".bricklayer.json", settings)
-	harness.Exec(t, store.DB, "CREATE OR REPLACE TABLE load_ledger (mark VARCHAR(64) NOT NULL) ENGINE=InnoDB")
+	harness.Exec(t, store.DB, "DROP TABLE IF EXISTS load_ledger")
+	harness.Exec(t, store.DB, "CREATE TABLE load_ledger (mark VARCHAR(64) NOT NULL) ENGINE=InnoDB")
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("BRICKLAYER_E2E_SEED"), "1"), 10, 64)
 	require.NoError(t, err, "BRICKLAYER_E2E_SEED is a whole number")
 	t.Logf("BRICKLAYER_E2E_SEED=%d", seed)

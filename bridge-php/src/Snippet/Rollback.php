@@ -23,6 +23,8 @@ final class Rollback
 
     public function begin(\PDO $session): void
     {
+        // From 8.0.29 on, MySQL would refuse the indexers' temporary tables. Other servers see only a comment.
+        $session->exec('/*!80029 SET SESSION xa_detach_on_prepare = OFF */');
         // For this transaction only: outside it the session stays read-only.
         $session->exec('SET TRANSACTION READ WRITE');
         $session->exec("XA START 'bricklayer-" . bin2hex(random_bytes(12)) . "'");
