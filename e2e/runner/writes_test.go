@@ -47,6 +47,21 @@ func TestNothingPersists(t *testing.T) {
 	assert.Contains(t, run(t, c, db+`$db->insert('runner_view', ['id' => 1]);`).Get("rollback_warning").Str, "stays")
 }
 
+// The second half needs a store on MySQL 8.0.29 or later, whose user may not change that setting.
+func TestTemporaryTablesWorkOrIndexersAreHeldBack(t *testing.T) {
+	store, c := serve(t)
+	const temporary = db + `$db->query('CREATE TEMPORARY TABLE runner_scratch SELECT 7 AS n'); return (int) $db->fetchOne('SELECT n FROM runner_scratch');`
+	reindexed := run(t, c, `get(\Magento\Framework\Indexer\IndexerRegistry::class)->get('catalog_product_price')->reindexRow(1);`)
+	held := harness.Texts(reindexed.Get(`held_back.#(kind=="reindex")#.what`))
+	if _, forbidden := store.DB.Exec("/*!80029 SET SESSION xa_detach_on_prepare = OFF */"); forbidden == nil {
+		assert.Equal(t, "7", value(t, c, temporary))
+		assert.Empty(t, held)
+		return
+	}
+	assert.Contains(t, thrown(t, c, temporary).Get("message").Str, "SESSION_VARIABLES_ADMIN")
+	assert.Contains(t, held, "catalog_product_price")
+}
+
 func TestNothingGoesOut(t *testing.T) {
 	store, c := serve(t)
 	var mu sync.Mutex

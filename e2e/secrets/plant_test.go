@@ -128,14 +128,25 @@ func (p planted) inTables(t *testing.T, store *harness.Store) {
 	run("INSERT INTO oauth_token (customer_id, type, token, secret, callback_url) VALUES (1, 'access', ?, ?, '')", p.add("customer token"), p.add("customer token secret"))
 	run("INSERT INTO admin_passwords (user_id, password_hash) SELECT MIN(user_id), ? FROM admin_user", hash("former admin hash"))
 	run("INSERT INTO tfa_user_config (user_id, encoded_config) SELECT MIN(user_id), ? FROM admin_user", p.encrypted(t, store, "two-factor"))
-	run("SET STATEMENT foreign_key_checks = 0 FOR INSERT INTO persistent_session (`key`) VALUES (?)", p.add("persistent session"))
+	// The rest have no parent rows. A transaction keeps to one connection.
+	orphans, err := store.DB.Begin()
+	require.NoError(t, err)
+	run = func(statement string, args ...any) {
+		_, err := orphans.Exec(statement, args...)
+		require.NoError(t, err, statement)
+	}
+	run("SET foreign_key_checks = 0")
+	run("INSERT INTO persistent_session (`key`) VALUES (?)", p.add("persistent session"))
 	for table, columns := range secretColumns() {
 		var values []any
 		for _, column := range columns {
 			values = append(values, p.add(table+"."+column))
 		}
-		run("SET STATEMENT foreign_key_checks = 0 FOR INSERT IGNORE INTO "+table+" ("+strings.Join(columns, ", ")+") VALUES (?"+strings.Repeat(", ?", len(columns)-1)+")", values...)
+		run("INSERT IGNORE INTO "+table+" ("+strings.Join(columns, ", ")+") VALUES (?"+strings.Repeat(", ?", len(columns)-1)+")", values...)
 	}
+	run("SET foreign_key_checks = 1")
+	require.NoError(t, orphans.Commit())
+	run = func(statement string, args ...any) { harness.Exec(t, store.DB, statement, args...) }
 
 	// Copies hold secrets that their originals no longer do.
 	run("CREATE TABLE admin_user_backup SELECT user_id, ? AS password, ? AS rp_token FROM admin_user LIMIT 1", hash("copied hash"), p.add("copied reset"))

@@ -14,22 +14,44 @@ final class Rollback
     private const WRITE = '~^\s*(?:/\*.*?\*/\s*)*(?:INSERT|REPLACE|UPDATE|DELETE(?:\s+\S+(?=\s+FROM\b))?)'
         . '(?:\s+(?:LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE|INTO|FROM)\b)*\s*(?:`?\w+`?\.)?`?(\w+)~is';
     private const INCOMPLETE_ROLLBACK = 1196;
+    private const PRIVILEGE_NEEDED = 1227;
 
     /** @var list<\PDO> */
     private array $sessions = [];
     /** @var array<string, string>|null The engine of each table that has no transactions. */
     private ?array $unprotected = null;
     private bool $temporaryTables = false;
+    private bool $refusesTemporaryTables = false;
 
     public function begin(\PDO $session): void
     {
-        // From 8.0.29 on, MySQL would refuse the indexers' temporary tables. Other servers see only a comment.
-        $session->exec('/*!80029 SET SESSION xa_detach_on_prepare = OFF */');
+        $this->refusesTemporaryTables = $this->refusesTemporaryTables || !self::admitTemporaryTables($session);
         // For this transaction only: outside it the session stays read-only.
         $session->exec('SET TRANSACTION READ WRITE');
         $session->exec("XA START 'bricklayer-" . bin2hex(random_bytes(12)) . "'");
         $session->exec('SAVEPOINT bricklayer_start');
         $this->sessions[] = $session;
+    }
+
+    public function refusesTemporaryTables(): bool
+    {
+        return $this->refusesTemporaryTables;
+    }
+
+    /**
+     * From 8.0.29 on, MySQL has a setting that forbids them in an XA transaction. Other servers skip the comment.
+     */
+    private static function admitTemporaryTables(\PDO $session): bool
+    {
+        try {
+            if ((int) $session->query('SELECT 0 /*!80029 + @@xa_detach_on_prepare */')->fetchColumn() === 1) {
+                $session->exec('SET SESSION xa_detach_on_prepare = OFF');
+            }
+        } catch (\PDOException $failure) {
+            return ($failure->errorInfo[1] ?? 0) === self::PRIVILEGE_NEEDED ? false : throw $failure;
+        }
+
+        return true;
     }
 
     /**
@@ -40,7 +62,15 @@ final class Rollback
         if (Sql::reachesBeyondData($sql)) {
             throw new \RuntimeException('That statement cannot be rolled back, so it needs writes to be allowed.');
         }
-        $this->temporaryTables = $this->temporaryTables || preg_match('~^\s*\w+\s+TEMPORARY\b~i', $sql) === 1;
+        if (preg_match('~^\s*(\w+)\s+TEMPORARY\b~i', $sql, $temporary) === 1) {
+            if ($this->refusesTemporaryTables && strcasecmp($temporary[1], 'CREATE') === 0) {
+                throw new \RuntimeException(
+                    'This MySQL server allows no temporary table in a call that is rolled back. Ask the user to set '
+                    . 'xa_detach_on_prepare=OFF on it, or to grant the database user SESSION_VARIABLES_ADMIN.'
+                );
+            }
+            $this->temporaryTables = true;
+        }
         if (preg_match(self::WRITE, $sql, $write) !== 1) {
             return;
         }
