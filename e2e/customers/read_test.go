@@ -35,6 +35,16 @@ func TestGet(t *testing.T) {
 	}
 }
 
+func TestAPluginOnTheWayMayAskForTheArea(t *testing.T) {
+	s := open(t)
+	s.Write(t, "app/code/Probe/AsksArea.php", `<?php namespace Probe; class AsksArea {
+		public function __construct(private \Magento\Framework\App\State $state) {}
+		public function afterGetById($subject, $customer) { return $customer->setFirstname($this->state->getAreaCode()); } }`)
+	s.Write(t, "app/etc/probe/di.xml", `<config><type name="Magento\Customer\Api\CustomerRepositoryInterface">
+		<plugin name="asks" type="Probe\AsksArea"/></type></config>`)
+	assert.Equal(t, "global", s.Call(t, "customer-get", args{"email": "user_10@example.com"}).Get("firstname").Str)
+}
+
 func TestLists(t *testing.T) {
 	s := open(t)
 	harness.Exec(t, s.DB, "UPDATE sales_order SET customer_id = 10 ORDER BY entity_id LIMIT 25")

@@ -9,6 +9,7 @@ use Bricklayer\Magento\Config\Fingerprints;
 use Bricklayer\Magento\Deployment;
 use Bricklayer\Magento\InArea;
 use Bricklayer\Magento\Modules;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\ReadsOnlyFiles;
 use Bricklayer\Magento\Run\Sandbox;
 use Bricklayer\Project;
@@ -91,6 +92,9 @@ final class Application
         if (is_subclass_of($class, InArea::class)) {
             AreaEntry::enter($this->current, $class::area($args), $this->scopes->areas());
             $this->sandbox?->enclose($this->current);
+        } elseif (is_subclass_of($class, ReadsEntities::class)) {
+            // The plugins on setAreaCode() would read the store's whole configuration.
+            (new \ReflectionProperty(State::class, '_areaCode'))->setValue($this->current->get(State::class), 'global');
         }
 
         return $this->current->create($class);

@@ -5,12 +5,13 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\Categories;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 
 /**
  * One category, as a store view sees it.
  */
-final class CategoryGet
+final class CategoryGet implements ReadsEntities
 {
     public function __construct(private readonly Categories $categories, private readonly Scopes $scopes)
     {

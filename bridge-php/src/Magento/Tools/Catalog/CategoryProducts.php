@@ -5,12 +5,13 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\Categories;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Status\Rows;
 
 /**
  * One page of the products that are assigned to a category.
  */
-final class CategoryProducts
+final class CategoryProducts implements ReadsEntities
 {
     public function __construct(private readonly Categories $categories, private readonly Rows $rows)
     {

@@ -6,12 +6,13 @@ namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\Categories;
 use Bricklayer\Magento\Catalog\CategoryNodes;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 
 /**
  * The category tree below one category.
  */
-final class CategoryTree
+final class CategoryTree implements ReadsEntities
 {
     public function __construct(
         private readonly Categories $categories,

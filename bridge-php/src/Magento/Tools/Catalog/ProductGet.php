@@ -6,9 +6,10 @@ namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\ProductReader;
 use Bricklayer\Magento\Entities\Fields;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 
-final class ProductGet
+final class ProductGet implements ReadsEntities
 {
     public function __construct(private readonly ProductReader $products, private readonly Scopes $scopes)
     {

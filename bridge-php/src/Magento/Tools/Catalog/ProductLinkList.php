@@ -6,11 +6,12 @@ namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\Links;
 use Bricklayer\Magento\Catalog\Skus;
+use Bricklayer\Magento\ReadsEntities;
 
 /**
  * A product's links of one type.
  */
-final class ProductLinkList
+final class ProductLinkList implements ReadsEntities
 {
     public function __construct(private readonly Skus $skus, private readonly Links $links)
     {

@@ -7,10 +7,11 @@ namespace Bricklayer\Magento\Tools\Catalog;
 use Bricklayer\Magento\Catalog\ProductSearch;
 use Bricklayer\Magento\Catalog\ProductView;
 use Bricklayer\Magento\Entities\Listing;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 use Magento\Store\Model\StoreManagerInterface;
 
-final class ProductList
+final class ProductList implements ReadsEntities
 {
     public function __construct(
         private readonly Listing $listing,

@@ -6,12 +6,13 @@ namespace Bricklayer\Magento\Tools\Catalog;
 
 use Bricklayer\Magento\Catalog\MediaGallery;
 use Bricklayer\Magento\Catalog\Skus;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 
 /**
  * A product's images and videos.
  */
-final class ProductMediaList
+final class ProductMediaList implements ReadsEntities
 {
     public function __construct(
         private readonly Skus $skus,

@@ -7,11 +7,12 @@ namespace Bricklayer\Magento\Tools\Catalog;
 use Bricklayer\Magento\Catalog\Skus;
 use Bricklayer\Magento\Catalog\Stock;
 use Bricklayer\Magento\Catalog\StockSources;
+use Bricklayer\Magento\ReadsEntities;
 
 /**
  * A product's stock, with the store's settings applied.
  */
-final class ProductStockGet
+final class ProductStockGet implements ReadsEntities
 {
     public function __construct(
         private readonly Skus $skus,

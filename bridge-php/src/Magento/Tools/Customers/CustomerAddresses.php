@@ -6,11 +6,12 @@ namespace Bricklayer\Magento\Tools\Customers;
 
 use Bricklayer\Magento\Customers\Accounts;
 use Bricklayer\Magento\Customers\Addresses;
+use Bricklayer\Magento\ReadsEntities;
 
 /**
  * Lists a customer's addresses.
  */
-final class CustomerAddresses
+final class CustomerAddresses implements ReadsEntities
 {
     public function __construct(private readonly Accounts $accounts)
     {

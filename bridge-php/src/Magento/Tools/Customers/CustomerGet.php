@@ -7,13 +7,14 @@ namespace Bricklayer\Magento\Tools\Customers;
 use Bricklayer\Failure;
 use Bricklayer\Magento\Customers\Accounts;
 use Bricklayer\Magento\Entities\Fields;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 use Magento\Store\Model\StoreManagerInterface;
 
 /**
  * Finds one customer by email.
  */
-final class CustomerGet
+final class CustomerGet implements ReadsEntities
 {
     public function __construct(
         private readonly Accounts $accounts,

@@ -5,13 +5,14 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Tools\Customers;
 
 use Bricklayer\Magento\Entities\Listing;
+use Bricklayer\Magento\ReadsEntities;
 use Magento\Customer\Api\Data\GroupInterface;
 use Magento\Customer\Api\GroupRepositoryInterface;
 
 /**
  * Lists the customer groups.
  */
-final class CustomerGroupsList
+final class CustomerGroupsList implements ReadsEntities
 {
     public function __construct(
         private readonly Listing $listing,

@@ -7,6 +7,7 @@ namespace Bricklayer\Magento\Tools\Customers;
 use Bricklayer\Failure;
 use Bricklayer\Magento\Customers\Accounts;
 use Bricklayer\Magento\Entities\Listing;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 use Magento\Customer\Api\CustomerMetadataInterface;
 use Magento\Customer\Api\CustomerRepositoryInterface;
@@ -14,7 +15,7 @@ use Magento\Customer\Api\CustomerRepositoryInterface;
 /**
  * Lists one page of customers.
  */
-final class CustomerList
+final class CustomerList implements ReadsEntities
 {
     /** What the repository adds to the customer's own attributes. */
     private const JOINED = [

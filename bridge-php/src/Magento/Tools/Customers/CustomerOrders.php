@@ -6,13 +6,14 @@ namespace Bricklayer\Magento\Tools\Customers;
 
 use Bricklayer\Magento\Customers\Accounts;
 use Bricklayer\Magento\Entities\Listing;
+use Bricklayer\Magento\ReadsEntities;
 use Magento\Sales\Api\Data\OrderInterface;
 use Magento\Sales\Api\OrderRepositoryInterface;
 
 /**
  * Lists one page of a customer's orders.
  */
-final class CustomerOrders
+final class CustomerOrders implements ReadsEntities
 {
     public function __construct(
         private readonly Accounts $accounts,

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Bricklayer\Magento\Tools\Orders;
 
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Sales\DocumentList;
 use Bricklayer\Magento\Sales\Rows;
 use Magento\Framework\DataObject;
@@ -12,7 +13,7 @@ use Magento\Sales\Api\InvoiceRepositoryInterface;
 /**
  * Lists invoices.
  */
-final class InvoiceList
+final class InvoiceList implements ReadsEntities
 {
     public function __construct(
         private readonly InvoiceRepositoryInterface $repository,

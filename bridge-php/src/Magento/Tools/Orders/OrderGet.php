@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Tools\Orders;
 
 use Bricklayer\Magento\Entities\Fields;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Sales\Orders;
 use Bricklayer\Magento\Sales\Rows;
 use Bricklayer\Magento\Settings\Scopes;
@@ -12,7 +13,7 @@ use Bricklayer\Magento\Settings\Scopes;
 /**
  * Reads one order by its increment id.
  */
-final class OrderGet
+final class OrderGet implements ReadsEntities
 {
     public function __construct(private readonly Orders $orders, private readonly Scopes $scopes)
     {

@@ -4,13 +4,14 @@ declare(strict_types=1);
 
 namespace Bricklayer\Magento\Tools\Orders;
 
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Sales\Orders;
 use Bricklayer\Magento\Sales\Rows;
 
 /**
  * Lists an order's lines.
  */
-final class OrderItems
+final class OrderItems implements ReadsEntities
 {
     public function __construct(private readonly Orders $orders)
     {

@@ -6,6 +6,7 @@ namespace Bricklayer\Magento\Tools\Orders;
 
 use Bricklayer\Failure;
 use Bricklayer\Magento\Entities\Listing;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Sales\Rows;
 use Bricklayer\Magento\Sales\Tables;
 use Bricklayer\Magento\Settings\Scopes;
@@ -14,7 +15,7 @@ use Magento\Sales\Api\OrderRepositoryInterface;
 /**
  * Lists orders.
  */
-final class OrderList
+final class OrderList implements ReadsEntities
 {
     public function __construct(
         private readonly OrderRepositoryInterface $orders,

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Bricklayer\Magento\Tools\Orders;
 
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Sales\DocumentList;
 use Bricklayer\Magento\Sales\Rows;
 use Magento\Framework\DataObject;
@@ -13,7 +14,7 @@ use Magento\Sales\Model\Order\Shipment;
 /**
  * Lists shipments with their tracking numbers.
  */
-final class ShipmentList
+final class ShipmentList implements ReadsEntities
 {
     public function __construct(
         private readonly ShipmentRepositoryInterface $repository,

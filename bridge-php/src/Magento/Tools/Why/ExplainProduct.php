@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Bricklayer\Magento\Tools\Why;
 
 use Bricklayer\Magento\Catalog\Skus;
+use Bricklayer\Magento\ReadsEntities;
 use Bricklayer\Magento\Settings\Scopes;
 use Bricklayer\Magento\Showing\Gate;
 use Bricklayer\Magento\Showing\IndexGates;
@@ -19,7 +20,7 @@ use Magento\Store\Model\StoreManagerInterface;
 /**
  * Where a product shows to a guest, and what hides it elsewhere.
  */
-final class ExplainProduct
+final class ExplainProduct implements ReadsEntities
 {
     public function __construct(
         private readonly Skus $skus,
