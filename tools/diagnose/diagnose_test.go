@@ -71,6 +71,7 @@ func TestVerdicts(t *testing.T) {
 		{column + "`quote`", "database", "missing_column", ""},
 		{"Warning: SessionHandler::read(): open(/tmp/sess_1, O_RDWR) failed" + gifts, "session", "session_failure", ""},
 		{`{"error":{"type":"index_not_found_exception"}}`, "search", "search_error", ""},
+		{"Invalid Document \nError in merged XML after reading /srv/app/code/Odd/Name/etc/di.xml\nElement 'plugin': No.\nLine: 3", "config", "invalid_xml", "Odd_Other"},
 		{`Invalid block type: Acme\Gone\Block`, "layout", "invalid_block", "Acme_Gifts"},
 		{"Invalid template file: 'Acme_Gifts::old.phtml' in module: ''", "template", "invalid_template", ""},
 		{`{"message":"Class \"%1\" does not exist","parameters":["Acme\\Gone\\Block"]}`, "autoload", "missing_class", "Acme_Gifts"},

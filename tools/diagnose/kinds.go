@@ -35,7 +35,7 @@ func newKinds() kinds {
 		{"stale_generated_code", "di", re(`Declaration of ` + className + `\\(Interceptor|Proxy)::.* must be compatible`), (*inquiry).stale, "", ""},
 		{"invalid_layout_xml", "layout", re(`layout update file '([^']+)' is not valid`), (*inquiry).invalidXML,
 			"Correct the layout file, then clean the layout cache.", "bin/magento cache:clean layout full_page"},
-		{"invalid_xml", "config", re(`(?:XML in file "|Invalid XML in file )([^"\s]+\.xml)|(\S+\.xml):\d+ is invalid|Invalid Document`), (*inquiry).invalidXML,
+		{"invalid_xml", "config", re(`(?:XML in file "|Invalid XML in file )([^"\s]+\.xml)|(\S+\.xml):\d+ is invalid|Invalid Document(?:\s+Error in merged XML after reading (\S+\.xml))?`), (*inquiry).invalidXML,
 			"Correct the XML file, then clean the config cache.", cleanConfig},
 		{"invalid_block", "layout", re(`Invalid block type: ` + className), (*inquiry).missingClass,
 			"Correct the block's class in the layout, or the error in its constructor.", "bin/magento cache:clean layout"},

@@ -7,7 +7,6 @@ namespace Bricklayer\Magento\Config;
 use Bricklayer\Magento\Boot\PrivateCache;
 use Bricklayer\Magento\Modules;
 use Bricklayer\Project;
-use Magento\Framework\Config\Dom;
 use Magento\Framework\ObjectManager\ConfigInterface;
 
 /**
@@ -123,11 +122,11 @@ final class Sources
     {
         $schema = $document->documentElement->getAttribute('xsi:noNamespaceSchemaLocation');
         try {
-            $errors = str_starts_with($schema, 'urn:') ? Dom::validateDomDocument($document, $schema, '%message%') : [];
+            $error = str_starts_with($schema, 'urn:') ? XmlFault::schemaError($document, $schema) : null;
         } catch (\Exception) {
             return null;
         }
 
-        return $errors !== [] && str_contains($message, explode(' Expected is', trim($errors[0]))[0]) ? $schema : null;
+        return $error !== null && str_contains($message, explode(' Expected is', $error[1])[0]) ? $schema : null;
     }
 }

@@ -78,13 +78,30 @@ final class XmlFault
             $error = libxml_get_errors()[0];
             return [$error->line, trim($error->message)];
         }
-        $errors = $this->schema === null ? [] : Dom::validateDomDocument($document, $this->schema, '%line% %message%');
+
+        return $this->schema === null ? null : self::schemaError($document, $this->schema);
+    }
+
+    /**
+     * @return array{int, string}|null The line and text of the first error.
+     */
+    public static function schemaError(\DOMDocument $document, string $schema): ?array
+    {
+        $errors = Dom::validateDomDocument($document, $schema, '%line% %message%');
         if ($errors === []) {
             return null;
         }
         [$line, $message] = explode(' ', $errors[0], 2);
 
-        return [(int) $line, $message];
+        return [(int) $line, self::withoutExcerpt($message)];
+    }
+
+    /**
+     * Magento appends the XML to some messages, and from 2.4.7 on to every schema error.
+     */
+    private static function withoutExcerpt(string $message): string
+    {
+        return trim((string) preg_replace('~(?:, Xml is:|The xml was: ).*~s', '', $message));
     }
 
     /**
@@ -94,7 +111,7 @@ final class XmlFault
      */
     private static function findQuoted(string $file, string $message): array
     {
-        $message = trim(explode(', Xml is:', $message)[0]);
+        $message = self::withoutExcerpt($message);
         $text = (string) file_get_contents($file);
         preg_match_all('~["\']([^"\']+)["\']~', $message, $quoted);
         foreach (array_reverse($quoted[1]) as $value) {
