@@ -17,6 +17,8 @@ use Magento\Store\Model\Indexer\WebsiteDimensionProvider;
  */
 final class IndexGates
 {
+    private const GRAPHQL_SEARCH = 'Magento\CatalogGraphQl\Model\Resolver\Products\DataProvider\ProductSearch';
+
     public function __construct(
         private readonly Rows $rows,
         private readonly ResourceConnection $resource,
@@ -50,7 +52,8 @@ final class IndexGates
     }
 
     /**
-     * Only GraphQL joins the category index. Category pages get its rows through the search document.
+     * Only GraphQL joins the category index, and only before Magento 2.4.8. Otherwise listings get its rows through
+     * the search document.
      *
      * @param list<int> $expected The category pages that should list the product.
      */
@@ -62,14 +65,19 @@ final class IndexGates
         $value = ['table' => $table, 'categories' => array_slice($ids, 0, Placement::NAMED)];
         $joined = $product->categoryId ?? $product->rootId;
         $missing = array_values(array_diff([$joined, ...$expected], $ids));
+        $graphql = in_array($joined, $missing, true) ? ['graphql'] : [];
+        $joins = property_exists(self::GRAPHQL_SEARCH, 'catalogProductVisibility');
 
         return $missing === [] ? new Gate('category_index', $value) : new Gate(
             'category_index',
             $value,
             "The category index $table has no row for it in category $missing[0]",
             Gate::reindex('catalog_category_product catalogsearch_fulltext'),
-            $missing[0] === $joined ? ['graphql'] : [],
-            $expected !== [] && array_intersect($expected, $ids) === [] ? ['category'] : []
+            $joins ? $graphql : [],
+            array_merge(
+                $expected !== [] && array_intersect($expected, $ids) === [] ? ['category'] : [],
+                !$joins && $product->categoryId !== null ? $graphql : []
+            )
         );
     }
 
