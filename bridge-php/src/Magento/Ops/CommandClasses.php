@@ -14,6 +14,9 @@ use Magento\Framework\ObjectManager\ConfigInterface;
 final class CommandClasses
 {
     private const SETUP = 'Magento\Setup\Console\CommandList';
+    /** Magento 2.4.8 has these in place of that list, and beside the one in di.xml. */
+    private const SETUP_LOADER = 'Magento\Setup\Console\CommandLoader';
+    private const LOADER = 'Magento\Framework\Console\CommandLoader';
 
     public function __construct(private readonly ConfigInterface $di)
     {
@@ -27,9 +30,12 @@ final class CommandClasses
         $declared = $this->di->getArguments($this->di->getPreference(CommandListInterface::class))['commands'] ?? [];
 
         return array_map(static fn (string $class): string => ltrim($class, '\\'), [
-            ...self::members(self::SETUP),
+            ...class_exists(self::SETUP_LOADER)
+                ? array_values((new \ReflectionClass(self::SETUP_LOADER))->getDefaultProperties()['commands'])
+                : self::members(self::SETUP),
             ...array_column($declared, 'instance'),
             ...array_merge(...array_map([$this, 'members'], array_filter(CommandLocator::getCommands(), 'class_exists'))),
+            ...array_column($this->di->getArguments(self::LOADER)['commands'] ?? [], 'class'),
         ]);
     }
 
