@@ -2,6 +2,7 @@ package wiring_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -117,6 +118,44 @@ func TestPendingNamesTheCommandThatMakesAnEditLive(t *testing.T) {
 			assert.False(t, c.Call(t, tc.tool, tc.query).Get("pending").Exists())
 		})
 	}
+}
+
+// The copy gets the two arguments with which Magento 2.4.8 moved these entries.
+func TestPendingFollowsTheWiringToTheCompiledConfigCache(t *testing.T) {
+	harness.NotIn(t, harness.Production, "a store that keeps plugin lists in a cache")
+	const (
+		cache  = `<argument name="cache" xsi:type="object">Magento\Framework\App\Interception\Cache\CompiledConfig\Proxy</argument>`
+		reader = `<argument name="reader" xsi:type="object">Magento\Framework\Event\Config\Reader\Proxy</argument>`
+		events = yard + "Zulu/etc/events.xml"
+	)
+	store := yardStore(t)
+	t.Cleanup(func() { store.DropCache(t, "") })
+	text := regexp.MustCompile(`(PluginList\\PluginList">\s*<arguments>\s*)<argument name="cache".*`).ReplaceAllString(store.Read(t, "app/etc/di.xml"), "${1}"+cache)
+	store.Write(t, "app/etc/di.xml", text)
+	store.Replace(t, "app/etc/di.xml", reader, cache+reader)
+	store.DropCache(t, "")
+	c := harness.Serve(t, store.Root)
+	probe := func() string { return script(t, store, "probe.php", "frontend", model+"Plain::run", "yard_ping") }
+	commands := func() []string {
+		return []string{
+			c.Call(t, "check-class", args{"className": model + "Plain", "area": "frontend"}).Get("pending.0.command").Str,
+			c.Call(t, "event-list", args{"eventName": "yard_ping", "area": "frontend"}).Get("pending.0.command").Str,
+		}
+	}
+	before := probe()
+	require.Equal(t, []string{"", ""}, commands())
+
+	store.Replace(t, yard+"Alpha/etc/frontend/di.xml", "</config>", pluginOnPlain+"</config>")
+	store.Replace(t, events, `name="kept"`, `name="kept" disabled="true"`)
+	const both, rest = "bin/magento cache:clean config compiled_config", "bin/magento cache:clean compiled_config"
+	assert.Equal(t, []string{both, rest}, commands())
+	assert.Equal(t, both, c.Call(t, "check-changes", args{"files": []string{yard + "Alpha/etc/frontend/di.xml"}}).Get("fix.command").Str)
+
+	store.Magento(t, "cache:clean", "config")
+	assert.Equal(t, []string{rest, rest}, commands())
+	store.Magento(t, "cache:clean", "compiled_config")
+	assert.NotEqual(t, before, probe())
+	assert.Equal(t, []string{"", ""}, commands())
 }
 
 func TestLookingLeavesNoFootprint(t *testing.T) {

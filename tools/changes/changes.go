@@ -45,6 +45,8 @@ type survey struct {
 	Mode       string            `json:"mode"`
 	// Caches lists the enabled cache types.
 	Caches []string `json:"caches"`
+	// WiringCache is the cache type that holds plugin lists, observers, the list of controllers and UI definitions.
+	WiringCache string `json:"wiring_cache"`
 }
 
 // review is the state of one call.

@@ -22,6 +22,8 @@ const (
 	deploy  = "setup:static-content:deploy"
 	// extensions stands for removing the generated extension attribute classes.
 	extensions = "extensions"
+	// wired stands for cleaning the survey's WiringCache.
+	wired = "wired"
 )
 
 // harmless matches what can go into a command unquoted.
@@ -37,7 +39,9 @@ type effect struct {
 func effects() []effect {
 	return []effect{
 		{regexp.MustCompile(`^etc/(db_schema\.xml|module\.xml|queue_topology\.xml)$|^Setup/.*\.php$`), []string{upgrade}},
-		{regexp.MustCompile(`^etc/(\w+/)?di\.xml$|^etc/config\.php$`), []string{"config", compile}},
+		{regexp.MustCompile(`^etc/(\w+/)?di\.xml$|^etc/config\.php$`), []string{"config", wired, compile}},
+		{regexp.MustCompile(`^etc/(\w+/)?events\.xml$`), []string{wired}},
+		{regexp.MustCompile(`(^|/)ui_component/etc/`), []string{"config", wired}},
 		{regexp.MustCompile(`^etc/extension_attributes\.xml$`), []string{"config", "reflection", "config_webservice", extensions, compile}},
 		{regexp.MustCompile(`^etc/webapi(_async)?\.xml$`), []string{"config", "config_webservice"}},
 		{regexp.MustCompile(`^etc/(config|view|csp_whitelist)\.xml$`), []string{"config", "full_page"}},
@@ -49,7 +53,7 @@ func effects() []effect {
 		{regexp.MustCompile(`^i18n/`), []string{"translate", "block_html", "full_page"}},
 		{regexp.MustCompile(`(^|/)web/|requirejs-config\.js$`), []string{deploy}},
 		{regexp.MustCompile(`^Api/.*\.php$`), []string{"reflection", "config_webservice", compile}},
-		{regexp.MustCompile(`^Controller/.*\.php$`), []string{"config", compile}},
+		{regexp.MustCompile(`^Controller/.*\.php$`), []string{wired, compile}},
 		{regexp.MustCompile(`^(Block|ViewModel)/.*\.php$`), []string{"block_html", "full_page", compile}},
 		{regexp.MustCompile(`\.php$`), []string{compile}},
 	}
@@ -70,12 +74,13 @@ func (r *review) needs(edited []component) map[string]bool {
 				}
 			}
 			// Magento caches which hooks a plugin has.
-			needs["config"] = needs["config"] || r.isPlugin(file)
+			needs[wired] = needs[wired] || r.isPlugin(file)
 		}
 	}
 	for _, lag := range r.pending {
-		needs["config"], needs[compile] = true, needs[compile] || strings.HasSuffix(lag.Command, compile)
+		needs["config"], needs[wired], needs[compile] = true, true, needs[compile] || strings.HasSuffix(lag.Command, compile)
 	}
+	needs[r.WiringCache] = needs[r.WiringCache] || needs[wired]
 	return needs
 }
 

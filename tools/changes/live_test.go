@@ -8,8 +8,9 @@ import (
 )
 
 func TestTheCommandIsTheSmallestThatWorks(t *testing.T) {
-	developer := survey{Mode: "developer", Caches: []string{"config", "layout", "block_html"}}
-	production := survey{Mode: "production", Compiled: true, Caches: developer.Caches}
+	developer := survey{Mode: "developer", Caches: []string{"config", "layout", "block_html", "compiled_config"}, WiringCache: "config"}
+	moved := survey{Mode: "developer", Caches: developer.Caches, WiringCache: "compiled_config"}
+	production := survey{Mode: "production", Compiled: true, Caches: developer.Caches, WiringCache: "config"}
 	for _, test := range []struct {
 		store       survey
 		files, want string
@@ -17,6 +18,9 @@ func TestTheCommandIsTheSmallestThatWorks(t *testing.T) {
 		{developer, "Model/A.php", ""},
 		{developer, "view/frontend/web/js/a.js", ""},
 		{developer, "etc/frontend/di.xml", "cache:clean config"},
+		{moved, "etc/frontend/di.xml", "cache:clean config compiled_config"},
+		{moved, "etc/frontend/events.xml Controller/A/B.php", "cache:clean compiled_config"},
+		{moved, "etc/acl.xml", "cache:clean config"},
 		{developer, "view/frontend/layout/default.xml etc/events.xml", "cache:clean config layout block_html"},
 		{developer, "etc/db_schema.xml etc/di.xml", "setup:upgrade"},
 		{survey{Mode: "developer"}, "etc/di.xml", ""},

@@ -14,6 +14,7 @@ use Bricklayer\Magento\Review\Finding;
 use Bricklayer\Magento\Review\Selection;
 use Bricklayer\Magento\Review\Subjects;
 use Bricklayer\Magento\Review\Templates;
+use Bricklayer\Magento\Wiring\WiringCache;
 
 /**
  * Runs the checks of check-changes that need no boot, and lists the subjects of those that do.
@@ -67,6 +68,7 @@ final class ReviewFiles
             'compiled' => is_file($this->deployment->project->root . '/generated/metadata/global.php'),
             'mode' => $this->deployment->mode(),
             'caches' => array_keys(array_filter((array) $this->deployment->get('cache_types'))),
+            'wiring_cache' => WiringCache::type($this->deployment->project),
         ];
     }
 

@@ -12,7 +12,9 @@ use Bricklayer\Project;
  */
 final class Pending
 {
-    private const CLEAN = 'bin/magento cache:clean config';
+    private const CLEAN = 'bin/magento cache:clean ';
+
+    private ?string $wiringCache = null;
 
     public function __construct(
         private readonly Project $project,
@@ -47,8 +49,24 @@ final class Pending
         }
         $checks['interception'] = fn (string $cached): bool
             => array_diff_key($this->scopes->typesWithPlugins(), array_filter((array) json_decode($cached, true))) === [];
+        $lags = $this->inCache('di.xml', $checks);
+        $type = $this->wiringCache();
+        if ($type === 'config') {
+            return $lags;
+        }
+        if ($lags !== []) {
+            return [['command' => self::CLEAN . "config $type"] + $lags[0]];
+        }
+        // The id lists the scopes in the order in which a process first enters them.
+        $id = 'global|primary|' . ($area === 'global' ? '' : "$area|") . 'plugin-list';
 
-        return $this->inCache('di.xml', $checks);
+        return $this->inCache('di.xml', [$id => function (string $cached) use ($resolver): bool {
+            $plugins = (array) (unserialize($cached, ['allowed_classes' => false])[0] ?? []);
+            // There app/etc is merged after the modules, so its types may differ while both are current.
+            $primary = array_filter($this->scopes->read('primary'), static fn (array $type): bool => isset($type['plugins']));
+
+            return array_diff_key($plugins, $primary) == array_diff_key($resolver->plugins, $primary);
+        }], $type);
     }
 
     /**
@@ -62,25 +80,30 @@ final class Pending
                 => json_decode($cached, true) === $events->scope($scope);
         }
 
-        return $this->inCache('events.xml', $checks);
+        return $this->inCache('events.xml', $checks, $this->wiringCache());
+    }
+
+    private function wiringCache(): string
+    {
+        return $this->wiringCache ??= WiringCache::type($this->project);
     }
 
     /**
      * @param array<string, callable(string): bool> $checks For each cache entry, whether its text is current.
      * @return list<array{what: string, command: string}>
      */
-    private function inCache(string $files, array $checks): array
+    private function inCache(string $files, array $checks, string $type = 'config'): array
     {
         try {
             foreach ($checks as $id => $isCurrent) {
-                if ($this->cache->isStale($id, $isCurrent)) {
-                    $what = "The store's config cache was built from other $files files than those on disk.";
-                    return [['what' => $what, 'command' => self::CLEAN]];
+                if ($this->cache->isStale($id, $isCurrent, $type)) {
+                    $what = "The store's $type cache was built from other $files files than those on disk.";
+                    return [['what' => $what, 'command' => self::CLEAN . $type]];
                 }
             }
         } catch (\Exception $thrown) {
-            $what = "The store's config cache may lag; it could not be read: {$thrown->getMessage()}";
-            return [['what' => $this->project->relative($what), 'command' => self::CLEAN]];
+            $what = "The store's $type cache may lag; it could not be read: {$thrown->getMessage()}";
+            return [['what' => $this->project->relative($what), 'command' => self::CLEAN . $type]];
         }
 
         return [];

@@ -20,7 +20,8 @@ final class StoreCache
     /** How many seconds to wait for a cache server. */
     private const PATIENCE = 2;
 
-    private ?FrontendInterface $frontend = null;
+    /** @var array<string, FrontendInterface|null> By cache type. */
+    private array $frontends = [];
     /** @var array<string, array{string, bool}> For each entry, the hash that it last had and the verdict on it. */
     private array $verdicts = [];
 
@@ -35,9 +36,9 @@ final class StoreCache
      *
      * @param callable(string): bool $isCurrent Judges the entry's text. It runs again only when that changes.
      */
-    public function isStale(string $id, callable $isCurrent): bool
+    public function isStale(string $id, callable $isCurrent, string $type): bool
     {
-        $cached = (string) $this->configEntry($id);
+        $cached = (string) $this->configEntry($id, $type);
         if ($cached === '') {
             return false;
         }
@@ -50,19 +51,19 @@ final class StoreCache
     }
 
     /**
-     * An entry of the config cache, the empty string if there is none, or null if that cache is off.
+     * An entry of a cache type, the empty string if there is none, or null if that cache is off.
      */
-    public function configEntry(string $id): ?string
+    public function configEntry(string $id, string $type = 'config'): ?string
     {
-        if (!$this->deployment->get('cache_types/config')) {
+        if (!$this->deployment->get("cache_types/$type")) {
             return null;
         }
         try {
-            $this->frontend ??= $this->connect($this->deployment->get('cache/type/config/frontend') ?? 'default');
+            $this->frontends[$type] ??= $this->connect($this->deployment->get("cache/type/$type/frontend") ?? 'default');
 
-            return (string) $this->frontend?->load($id);
+            return (string) $this->frontends[$type]?->load($id);
         } catch (\Throwable $thrown) {
-            $this->frontend = null;
+            unset($this->frontends[$type]);
             throw $thrown;
         }
     }
