@@ -11,8 +11,6 @@ namespace Bricklayer\Snippet;
  */
 final class Rollback
 {
-    private const WRITE = '~^\s*(?:/\*.*?\*/\s*)*(?:INSERT|REPLACE|UPDATE|DELETE(?:\s+\S+(?=\s+FROM\b))?)'
-        . '(?:\s+(?:LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE|INTO|FROM)\b)*\s*(?:`?\w+`?\.)?`?(\w+)~is';
     private const INCOMPLETE_ROLLBACK = 1196;
     private const PRIVILEGE_NEEDED = 1227;
 
@@ -71,16 +69,16 @@ final class Rollback
             }
             $this->temporaryTables = true;
         }
-        if (preg_match(self::WRITE, $sql, $write) !== 1) {
+        if (($table = Sql::writtenTable($sql)) === null) {
             return;
         }
         $this->unprotected ??= $session->query(
             "SELECT t.table_name, t.engine FROM information_schema.tables t JOIN information_schema.engines e USING (engine)
             WHERE t.table_schema = DATABASE() AND t.table_type = 'BASE TABLE' AND e.transactions <> 'YES'"
         )->fetchAll(\PDO::FETCH_KEY_PAIR);
-        if (isset($this->unprotected[$write[1]])) {
+        if (isset($this->unprotected[$table])) {
             throw new \RuntimeException(
-                "$write[1] is a {$this->unprotected[$write[1]]} table, whose changes cannot be rolled back."
+                "$table is a {$this->unprotected[$table]} table, whose changes cannot be rolled back."
             );
         }
     }

@@ -9,6 +9,17 @@ namespace Bricklayer\Snippet;
  */
 final class Sql
 {
+    private const WRITE = '~^\s*(?:/\*.*?\*/\s*)*(?:INSERT|REPLACE|UPDATE|DELETE(?:\s+\S+(?=\s+FROM\b))?)'
+        . '(?:\s+(?:LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE|INTO|FROM)\b)*\s*(?:`?\w+`?\.)?`?(\w+)~is';
+
+    /**
+     * The table that an INSERT, REPLACE, UPDATE or DELETE names first.
+     */
+    public static function writtenTable(string $sql): ?string
+    {
+        return preg_match(self::WRITE, $sql, $write) === 1 ? $write[1] : null;
+    }
+
     public static function requireSelect(string $sql): void
     {
         $words = self::words($sql);

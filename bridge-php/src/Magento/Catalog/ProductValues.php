@@ -33,24 +33,4 @@ final class ProductValues
 
         return !$fromChildren && (!$types || in_array($product->getTypeId(), $types, true));
     }
-
-    /**
-     * Magento turns off SQL's strict mode, so a column spoils characters that it cannot hold.
-     *
-     * @param array<string, mixed> $values By attribute code.
-     */
-    public function assertStorable(array $values): void
-    {
-        $connection = $this->resource->getConnection();
-        foreach (preg_grep('~[\x{10000}-\x{10FFFF}]~u', $values) ?: [] as $code => $value) {
-            $attribute = $this->resource->getAttribute($code);
-            $column = $connection->fetchRow(
-                "SHOW FULL COLUMNS FROM `{$attribute->getBackend()->getTable()}` WHERE Field = "
-                . $connection->quote($attribute->isStatic() ? $code : 'value')
-            );
-            if (!str_starts_with($column['Collation'], 'utf8mb4')) {
-                throw Failure::invalid("This database cannot hold the $code \"$value\".", 'Leave out any emoji.');
-            }
-        }
-    }
 }

@@ -8,6 +8,7 @@ use Bricklayer\Failure;
 use Bricklayer\Magento\Explanation;
 use Bricklayer\Magento\Run\Outbox;
 use Bricklayer\Magento\Run\Queries;
+use Bricklayer\Magento\Run\Reconnects;
 use Bricklayer\Magento\Run\RollbackAdapter;
 use Magento\Framework\App\ResourceConnection;
 use Magento\Framework\DB\Adapter\AdapterInterface;
@@ -28,6 +29,8 @@ final class Write
         private readonly Explanation $explanation,
         private readonly Outbox $outbox,
         private readonly Changelogs $changelogs,
+        private readonly Queries $queries,
+        private readonly Storable $storable,
     ) {
     }
 
@@ -44,12 +47,16 @@ final class Write
         if ($dryRun !== $connection instanceof RollbackAdapter) {
             throw new \LogicException('A dry run, and only a dry run, belongs in the run profile');
         }
+        $this->queries->inspectWith(\Closure::fromCallable([$this->storable, 'check']));
         $connection->beginTransaction();
         try {
             $before = $state(null);
             // After the state, which may take a lock that has to come before the transaction's first read.
             $ends = $this->changelogs->ends();
             $result = $change();
+            if ($this->storable->refusal() !== null) {
+                throw $this->storable->refusal();
+            }
             $changes = Changes::between($before, $state($result));
             $this->warnOfSchedule($this->changelogs->past($ends));
             // A dry run saves nothing, and indexers can fail in it only because its transaction stays open.
@@ -89,7 +96,7 @@ final class Write
                 $connection->rollBack();
             }
         } catch (\PDOException | \Zend_Db_Exception) {
-            throw !$committing ? Queries::lostTransaction() : new Failure(
+            throw !$committing ? Reconnects::lostTransaction() : new Failure(
                 'outcome_unknown',
                 'The outcome is unknown: the connection to the database was lost during the commit.',
                 "Read the project's present state before you call again."
@@ -128,7 +135,7 @@ final class Write
 
     private function refusal(\Throwable $thrown, string $hint): Failure
     {
-        $failure = $this->explanation->of($thrown);
+        $failure = $this->storable->refusal() ?? $this->explanation->of($thrown);
         if ($failure->kind !== 'magento_error') {
             return $failure;
         }

@@ -4,14 +4,13 @@ declare(strict_types=1);
 
 namespace Bricklayer\Magento\Run;
 
-use Bricklayer\Failure;
 use Bricklayer\Snippet\Sql;
 use Magento\Framework\DB\Adapter\Pdo\Mysql;
 
 /**
  * Counts a call's statements, and has the database stop any that would outlast the call.
  *
- * Killing the worker would not stop them. It also keeps Magento from going on with a lost transaction.
+ * Killing the worker would not stop them.
  */
 final class Queries
 {
@@ -19,13 +18,11 @@ final class Queries
     private ?float $deadline = null;
     /** @var \WeakMap<\PDO, int> The time limit that each session has now. */
     private \WeakMap $limits;
-    /** @var \WeakMap<\PDO, true> The sessions that did not take the place of one with an open transaction. */
-    private \WeakMap $sound;
+    private ?\Closure $inspector = null;
 
     public function __construct()
     {
         $this->limits = new \WeakMap();
-        $this->sound = new \WeakMap();
     }
 
     /**
@@ -36,40 +33,25 @@ final class Queries
         $this->deadline = $seconds > 0 ? microtime(true) + $seconds : null;
     }
 
+    /**
+     * @param \Closure(\PDO, string, array<mixed>): void $inspector Sees each later statement and its values first.
+     */
+    public function inspectWith(\Closure $inspector): void
+    {
+        $this->inspector = $inspector;
+    }
+
     public function watch(Mysql $adapter): void
     {
+        Reconnects::forbidInTransactions($adapter);
         $reference = \WeakReference::create($adapter);
-        $adapter->setQueryHook(['method' => '__invoke', 'object' => function (string $sql) use ($reference): void {
+        $hook = function (string $sql, mixed $bind) use ($reference): void {
             // Magento opens each session with SET statements.
-            if (!str_starts_with($sql, 'SET ')) {
-                $this->count++;
-                $this->checkTransaction($reference->get());
-            }
-            $this->limit($reference->get()->getConnection());
-        }]);
-    }
-
-    /**
-     * Magento reconnects in silence, even within a transaction. The first half of it is then rolled back,
-     * and each statement of the second half would be committed.
-     */
-    private function checkTransaction(Mysql $adapter): void
-    {
-        /** @var \PDO $session */
-        $session = $adapter->getConnection();
-        if (!isset($this->sound[$session]) && $adapter->getTransactionLevel() > 0 && !$session->inTransaction()) {
-            throw self::lostTransaction();
-        }
-        $this->sound[$session] = true;
-    }
-
-    public static function lostTransaction(): Failure
-    {
-        return new Failure(
-            'database_unavailable',
-            'The connection to the database was lost within a transaction, and none of that transaction was kept.',
-            'Check that the database is running, then call again.'
-        );
+            $this->count += (int) !str_starts_with($sql, 'SET ');
+            $this->limit($session = $reference->get()->getConnection());
+            $this->inspector?->__invoke($session, $sql, (array) $bind);
+        };
+        $adapter->setQueryHook(['method' => '__invoke', 'object' => $hook]);
     }
 
     public function count(): int

@@ -60,7 +60,6 @@ final class ProductCreate implements InArea
         $values = ['sku' => ProductValues::text('sku', $sku), 'name' => ProductValues::text('name', $name)];
         $values += array_filter(['url_key' => trim($urlKey)], 'strlen');
         $product = $this->draft($typeId, $attributeSetId)->addData($values);
-        $this->values->assertStorable($values);
         if ($this->values->hasOwnPrice($product)) {
             $product->setPrice($price);
         } else {

@@ -61,7 +61,6 @@ final class ProductUpdate implements InArea
                 'Change the prices of the children.'
             );
         }
-        $this->values->assertStorable($values);
         if ($store !== 0 && !in_array($store, array_map('intval', $product->getStoreIds()), true)) {
             $this->write->warn("The product is not in this store view's website, so the view does not show it.");
         }
