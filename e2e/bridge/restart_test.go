@@ -51,6 +51,7 @@ func hold(t *testing.T, c *harness.Client) (dir string, release func(), result f
 }
 
 func TestAWriteRunsOnceWhateverStops(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	harness.NotIn(t, harness.Production, "to run code")
 	s, address := store(t), socket(t)
 	s.Write(t, ".bricklayer/tools/Own.php", ownTools)

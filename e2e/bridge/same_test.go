@@ -96,6 +96,7 @@ func (u user) Elicit(context.Context, mcp.ElicitationRequest) (*mcp.ElicitationR
 }
 
 func TestTheGatewaysUserConfirmsAndTheBridgeAudits(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	harness.NotIn(t, harness.Production, "to choose the guards itself")
 	const file = "app/code/Acme/Notes/registration.php"
 	s, state := store(t), t.TempDir()
@@ -150,6 +151,7 @@ func TestWhoseSettingsApply(t *testing.T) {
 }
 
 func TestOneConfigFileServesBothSidesOverTCP(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	harness.NotIn(t, harness.Production, "to run code")
 	s := store(t)
 	s.Write(t, ".bricklayer/tools/Own.php", ownTools)

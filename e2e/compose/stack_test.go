@@ -98,6 +98,7 @@ func (s *stack) healthCheck(t *testing.T, name string) *exec.Cmd {
 }
 
 func TestTheDeclaredCommandsServeAStore(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to choose the user itself")
 	s := newStack(t)
 	gateway := s.up(t, "gateway")
 	overHTTP := harness.Attach(t, gateway.Endpoint(t), token)

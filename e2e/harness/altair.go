@@ -24,6 +24,7 @@ func AltairPHP() string { return cached("BRICKLAYER_E2E_ALTAIR_PHP", "php85", "b
 // Altair makes a copy for one test, set up for SQLite and AltairPHP. It skips the test where there is no project.
 func Altair(t testing.TB) *AltairProject {
 	t.Helper()
+	NotIn(t, Unprivileged, "an Altair project, and the variants are of the store")
 	original := cached("BRICKLAYER_E2E_ALTAIR", "altair")
 	for _, needed := range []string{filepath.Join(original, "vendor", "autoload.php"), AltairPHP()} {
 		if _, err := os.Stat(needed); err != nil {

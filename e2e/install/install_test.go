@@ -26,6 +26,7 @@ func TestCommands(t *testing.T) {
 }
 
 func TestAClientGetsAnswersThroughTheWrittenConfig(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	store := harness.NewStore(t, harness.Setup{})
 	out := harness.Output(t, harness.Command(t, store.Path("app/etc"), "install", "-n", "-a", "claude-code", "-a", "phpstorm", "-e", "native"))
 	assert.Contains(t, out, "PASS  boot")

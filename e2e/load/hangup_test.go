@@ -52,6 +52,7 @@ func hangUpOn(t *testing.T, store *harness.Store, text string, done <-chan struc
 }
 
 func TestAWriteThatLosesItsConnectionKeepsNothing(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	const sku = "product_dynamic_7"
 	store := shared(t)
 	c, before := harness.Serve(t, store.Root), quantities(t, store, sku)

@@ -48,6 +48,7 @@ func (s *stack) startBridge(t *testing.T) {
 }
 
 func TestClientsGetTheirOwnAnswersWhileTheBridgeRestarts(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to write")
 	harness.NotIn(t, harness.Production, "to run code")
 	harness.Only(t, harness.Stdio)
 	s := newStack(t, shared(t))

@@ -15,6 +15,7 @@ import (
 )
 
 func TestSlowCallsHoldUpNobodyAndLeaveNothingStale(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "a class that writes to the test's own folder")
 	harness.NotIn(t, harness.Production, "to run code")
 	harness.Only(t, harness.Stdio)
 	s, gate := newStack(t, shared(t)), t.TempDir()

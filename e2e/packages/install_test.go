@@ -52,6 +52,7 @@ func assertAnswers(t *testing.T, cmd *exec.Cmd) *harness.Client {
 }
 
 func TestTheBuiltPackage(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to run the launcher as the user who installed it")
 	dist := t.TempDir()
 	harness.Output(t, command(harness.Path("."), nil, "make", "dist", "DIST="+dist, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH))
 
@@ -101,6 +102,7 @@ func TestTheBuiltPackage(t *testing.T) {
 }
 
 func TestAGitURL(t *testing.T) {
+	harness.NotIn(t, harness.Unprivileged, "to run the launcher as the user who installed it")
 	store, repository := sharedStore(t), t.TempDir()
 	copySource(t, repository)
 	git := []string{"GIT_CONFIG_GLOBAL=/dev/null"}
