@@ -66,17 +66,16 @@ func TestAWorkerIsKeptUntilItsFilesChange(t *testing.T) {
 }
 
 func TestAWorkerThatHoldsMuchMemoryIsReplaced(t *testing.T) {
-	const calls = 60
-	for megabytes, workers := range map[int]int{100: 1, 200: 2, 300: 3} {
+	for _, tc := range []struct{ megabytes, calls, least, most int }{{100, 300, 42, 300}, {200, 100, 2, 41}, {300, 3, 1, 1}} {
 		b := newBench(t)
-		b.env(t, fmt.Sprintf("$GLOBALS['held'] ??= str_repeat('x', %d << 20); return ['MAGE_MODE' => (string) getmypid()];", megabytes))
-		// A file that was written just now would have the worker replaced too.
-		time.Sleep(100 * time.Millisecond)
-		seen := map[string]bool{}
-		for i := 0; i < calls && len(seen) < 3; i++ {
-			seen[b.mode(t)] = true
+		b.env(t, fmt.Sprintf("$GLOBALS['held'] ??= str_repeat('x', %d << 20); return ['MAGE_MODE' => (string) getmypid()];", tc.megabytes))
+		served, most := map[string]int{}, 0
+		for range tc.calls {
+			pid := b.mode(t)
+			served[pid]++
+			most = max(most, served[pid])
 		}
-		assert.Len(t, seen, workers, megabytes)
+		assert.True(t, tc.least <= most && most <= tc.most, "a worker with %d MB served %d calls", tc.megabytes, most)
 	}
 }
 
