@@ -131,22 +131,21 @@ func (p planted) inTables(t *testing.T, store *harness.Store) {
 	// The rest have no parent rows. A transaction keeps to one connection.
 	orphans, err := store.DB.Begin()
 	require.NoError(t, err)
-	run = func(statement string, args ...any) {
+	orphan := func(statement string, args ...any) {
 		_, err := orphans.Exec(statement, args...)
 		require.NoError(t, err, statement)
 	}
-	run("SET foreign_key_checks = 0")
-	run("INSERT INTO persistent_session (`key`) VALUES (?)", p.add("persistent session"))
+	orphan("SET foreign_key_checks = 0")
+	orphan("INSERT INTO persistent_session (`key`) VALUES (?)", p.add("persistent session"))
 	for table, columns := range secretColumns() {
 		var values []any
 		for _, column := range columns {
 			values = append(values, p.add(table+"."+column))
 		}
-		run("INSERT IGNORE INTO "+table+" ("+strings.Join(columns, ", ")+") VALUES (?"+strings.Repeat(", ?", len(columns)-1)+")", values...)
+		orphan("INSERT IGNORE INTO "+table+" ("+strings.Join(columns, ", ")+") VALUES (?"+strings.Repeat(", ?", len(columns)-1)+")", values...)
 	}
-	run("SET foreign_key_checks = 1")
+	orphan("SET foreign_key_checks = 1")
 	require.NoError(t, orphans.Commit())
-	run = func(statement string, args ...any) { harness.Exec(t, store.DB, statement, args...) }
 
 	// Copies hold secrets that their originals no longer do.
 	run("CREATE TABLE admin_user_backup SELECT user_id, ? AS password, ? AS rp_token FROM admin_user LIMIT 1", hash("copied hash"), p.add("copied reset"))

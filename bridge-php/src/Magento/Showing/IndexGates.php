@@ -65,10 +65,13 @@ final class IndexGates
         $value = ['table' => $table, 'categories' => array_slice($ids, 0, Placement::NAMED)];
         $joined = $product->categoryId ?? $product->rootId;
         $missing = array_values(array_diff([$joined, ...$expected], $ids));
-        $graphql = in_array($joined, $missing, true) ? ['graphql'] : [];
+        if ($missing === []) {
+            return new Gate('category_index', $value);
+        }
+        $graphql = $missing[0] === $joined ? ['graphql'] : [];
         $joins = property_exists(self::GRAPHQL_SEARCH, 'catalogProductVisibility');
 
-        return $missing === [] ? new Gate('category_index', $value) : new Gate(
+        return new Gate(
             'category_index',
             $value,
             "The category index $table has no row for it in category $missing[0]",

@@ -20,7 +20,7 @@ final class StoreCache
     /** How many seconds to wait for a cache server. */
     private const PATIENCE = 2;
 
-    /** @var array<string, FrontendInterface|null> By cache type. */
+    /** @var array<string, FrontendInterface|null> By their name in env.php. */
     private array $frontends = [];
     /** @var array<string, array{string, bool}> For each entry, the hash that it last had and the verdict on it. */
     private array $verdicts = [];
@@ -58,12 +58,13 @@ final class StoreCache
         if (!$this->deployment->get("cache_types/$type")) {
             return null;
         }
+        $name = $this->deployment->get("cache/type/$type/frontend") ?? 'default';
         try {
-            $this->frontends[$type] ??= $this->connect($this->deployment->get("cache/type/$type/frontend") ?? 'default');
+            $this->frontends[$name] ??= $this->connect($name);
 
-            return (string) $this->frontends[$type]?->load($id);
+            return (string) $this->frontends[$name]?->load($id);
         } catch (\Throwable $thrown) {
-            unset($this->frontends[$type]);
+            unset($this->frontends[$name]);
             throw $thrown;
         }
     }
