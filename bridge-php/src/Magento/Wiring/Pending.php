@@ -43,20 +43,37 @@ final class Pending
                 'command' => 'bin/magento setup:di:compile',
             ]];
         }
+        $lags = $this->inDiConfig($area);
+        $type = $this->wiringCache();
+        if ($type === 'config') {
+            return $lags;
+        }
+
+        return $lags === [] ? $this->inPluginList($area, $resolver) : [['command' => self::CLEAN . "config $type"] + $lags[0]];
+    }
+
+    /**
+     * @return list<array{what: string, command: string}>
+     */
+    private function inDiConfig(string $area): array
+    {
         $checks = [];
         foreach (array_unique(['global', $area]) as $scope) {
             $checks["$scope::DiConfig"] = fn (string $cached): bool => $cached === serialize($this->scopes->read($scope));
         }
         $checks['interception'] = fn (string $cached): bool
             => array_diff_key($this->scopes->typesWithPlugins(), array_filter((array) json_decode($cached, true))) === [];
-        $lags = $this->inCache('di.xml', $checks);
-        $type = $this->wiringCache();
-        if ($type === 'config') {
-            return $lags;
-        }
-        if ($lags !== []) {
-            return [['command' => self::CLEAN . "config $type"] + $lags[0]];
-        }
+
+        return $this->inCache('di.xml', $checks);
+    }
+
+    /**
+     * A plugin list outside the config cache stays behind when only that is cleaned.
+     *
+     * @return list<array{what: string, command: string}>
+     */
+    private function inPluginList(string $area, Area $resolver): array
+    {
         // The id lists the scopes in the order in which a process first enters them.
         $id = 'global|primary|' . ($area === 'global' ? '' : "$area|") . 'plugin-list';
 
@@ -66,7 +83,7 @@ final class Pending
             $primary = array_filter($this->scopes->read('primary'), static fn (array $type): bool => isset($type['plugins']));
 
             return array_diff_key($plugins, $primary) == array_diff_key($resolver->plugins, $primary);
-        }], $type);
+        }], $this->wiringCache());
     }
 
     /**
