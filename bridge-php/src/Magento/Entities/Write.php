@@ -67,6 +67,8 @@ final class Write
             $this->rollBack($connection, false);
             throw $this->refusal($thrown, $hint);
         }
+        // What follows the commit only copies saved text, and refusing it would leave a grid without the row.
+        $this->queries->inspectWith(null);
         try {
             $connection->commit();
         } catch (\Throwable $thrown) {

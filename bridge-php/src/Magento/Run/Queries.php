@@ -34,9 +34,9 @@ final class Queries
     }
 
     /**
-     * @param \Closure(\PDO, string, array<mixed>): void $inspector Sees each later statement and its values first.
+     * @param (\Closure(\PDO, string, array<mixed>): void)|null $inspector Sees each later statement and its values first.
      */
-    public function inspectWith(\Closure $inspector): void
+    public function inspectWith(?\Closure $inspector): void
     {
         $this->inspector = $inspector;
     }
